@@ -22,15 +22,15 @@ func (b *Buffer) Arrive(batches []entry.Batch) *Arrival {
 	a := &Arrival{buffer: b, batches: batches, traces: make([]*trace, len(batches))}
 	earlier := a.openTraces()
 	for i, batch := range batches {
-		detach(batch.Entries, earlier[i])
+		detach(batch.Entries, &earlier[i])
 	}
 	return a
 }
 
 // openTraces returns the entries that each batch's trace has so far.
-func (a *Arrival) openTraces() [][]*entry.Entry {
+func (a *Arrival) openTraces() []entry.Packed {
 	b := a.buffer
-	earlier := make([][]*entry.Entry, len(a.batches))
+	earlier := make([]entry.Packed, len(a.batches))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.began = b.now()
@@ -49,10 +49,15 @@ func (a *Arrival) openTraces() [][]*entry.Entry {
 // nearbyNotes is how far a reply is compared with the calls around it.
 const nearbyNotes = 64
 
-func detach(entries, earlier []*entry.Entry) {
-	earlier = earlier[max(0, len(earlier)-nearbyNotes):]
+func hasReplies(e *entry.Entry) bool { return len(e.Replies) > 0 }
+
+func detach(entries []*entry.Entry, packed *entry.Packed) {
+	if !slices.ContainsFunc(entries, hasReplies) {
+		return
+	}
+	earlier := packed.UnpackLatest(nearbyNotes)
 	for i, e := range entries {
-		if len(e.Replies) == 0 {
+		if !hasReplies(e) {
 			continue
 		}
 		around := entries[max(0, i-nearbyNotes):min(len(entries), i+nearbyNotes)]
@@ -70,34 +75,33 @@ func detach(entries, earlier []*entry.Entry) {
 
 // Keep adds the entries, whose sizes must have been reserved. Once the buffer is closed it withdraws them, and reports false.
 func (a *Arrival) Keep() bool {
-	for _, batch := range a.batches {
-		for _, e := range batch.Entries {
-			e.Pack()
-		}
-	}
 	b := a.buffer
+	// Rounding up to a tick makes a burst of requests cause one check.
+	arrived := (b.now() + b.tick - 1).Truncate(b.tick)
+	packed := make([]contents, len(a.batches))
+	for i, batch := range a.batches {
+		for _, e := range batch.Entries {
+			e.Arrived = int64(arrived)
+		}
+		packed[i] = pack(batch.Entries)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.closed {
 		a.finish()
 		return false
 	}
-	// Rounding up to a tick makes a burst of requests cause one check.
-	arrived := (b.now() + b.tick - 1).Truncate(b.tick)
 	for i, t := range a.traces {
-		b.add(t, a.batches[i].Entries, arrived)
+		t.hold(packed[i])
+		t.pace.earn(len(a.batches[i].Entries))
+		b.setClocks(t, arrived)
 	}
 	a.finish()
 	return true
 }
 
-func (b *Buffer) add(t *trace, entries []*entry.Entry, arrived instant) {
-	for _, e := range entries {
-		e.Arrived = int64(arrived)
-	}
-	t.hold(entries)
-	t.last = arrived
-	t.pace.earn(len(entries))
+func (b *Buffer) setClocks(t *trace, arrived instant) {
+	t.last = max(t.last, arrived)
 	if t.seen.MayBeLate() {
 		t.checkAt(arrived)
 	}
@@ -126,7 +130,7 @@ func (b *Buffer) wake(key entry.Key) *trace {
 	t := b.find(key)
 	switch {
 	case t == nil:
-		t = &trace{key: key, first: never, heapIndex: notScheduled}
+		t = &trace{key: key, contents: contents{first: never}, heapIndex: notScheduled}
 		b.traces.Store(key, t)
 	case t.open.Load():
 		b.tenants[key.Tenant].open.MoveToBack(t.byArrival)

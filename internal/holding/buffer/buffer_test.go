@@ -143,7 +143,7 @@ func TestMarkersOfOneTraceAreBounded(t *testing.T) {
 			require.Len(t, releases, 1)
 			require.False(t, releases[0].Runs[0].Late)
 		}
-		assert.Len(t, r.find(keyOf(1)).entries, maxMarkers)
+		assert.Len(t, r.find(keyOf(1)).entries.Unpack(), maxMarkers)
 	})
 }
 

@@ -21,9 +21,9 @@ func assemble(notes []*note.Note, aim goal) assembly.Closing {
 
 // close assembles a job. It returns what leaves, the entries that stay, and the new ones that stand for those that left.
 func (b *Buffer) close(j *job) (out Release, kept, markers []*entry.Entry) {
-	out = Release{Key: j.trace.key, Reason: j.reason, Entries: j.entries, Unreadable: j.unreadable}
+	out = Release{Key: j.trace.key, Reason: j.reason, Entries: j.entries.Unpack(), Unreadable: j.unreadable}
 	if j.giveUpUntil != 0 && j.giveUpUntil != never {
-		out.Entries, kept = splitByAge(j.entries, j.giveUpUntil)
+		out.Entries, kept = splitByAge(out.Entries, j.giveUpUntil)
 	}
 	notes := make([]*note.Note, len(out.Entries))
 	for i, e := range out.Entries {

@@ -18,14 +18,14 @@ func (b *Buffer) sleep(t *trace) {
 	b.schedule.remove(t)
 	b.removeCandidate(t)
 	b.budget.Add(t.key.Tenant, -t.overhead()-t.size)
-	if len(t.entries) == 0 {
+	if t.entries.IsEmpty() {
 		b.traces.Delete(t.key)
 		return
 	}
 	t.checks = nil
 	t.last = b.now()
 	t.seen = note.Seen{}
-	for _, marker := range t.entries {
+	for _, marker := range t.entries.Unpack() {
 		t.seen.Add(&marker.Note)
 	}
 	t.byArrival = b.dormant.PushBack(t)
@@ -43,8 +43,9 @@ func (b *Buffer) forget(now instant) {
 		}
 		b.removeDormant(t)
 		b.traces.Delete(t.key)
-		b.forgotten = entry.AppendSlots(b.forgotten, t.entries)
-		if slices.ContainsFunc(t.entries, isAbandoned) {
+		markers := t.entries.Unpack()
+		b.forgotten = entry.AppendSlots(b.forgotten, markers)
+		if slices.ContainsFunc(markers, isAbandoned) {
 			b.cutShort.add(t.key)
 		}
 	}

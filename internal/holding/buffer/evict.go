@@ -2,7 +2,6 @@ package buffer
 
 import (
 	"container/list"
-	"slices"
 
 	"github.com/toolusageprocessor/toolusageprocessor/internal/holding/budget"
 )
@@ -77,7 +76,7 @@ func (b *Buffer) takeVictim(eviction budget.Eviction) *job {
 	}
 	oldest := first(&own.open, canGo)
 	// A trace that holds no span has no verdict to lose.
-	if oldest != nil && !slices.ContainsFunc(oldest.entries, isHeld) {
+	if oldest != nil && !oldest.hasItems {
 		return b.take(oldest, everything)
 	}
 	ending := first(&own.ending, func(t *trace) bool { return canGo(t) && len(t.arriving) == 0 && t.pace.isPaidFor() })

@@ -45,21 +45,16 @@ type goal struct {
 // job is a trace's entries, out for assembly. The trace may get more meanwhile.
 type job struct {
 	goal
-	trace   *trace
-	entries []*entry.Entry
-	// size and weight are the trace's, when it was taken.
-	size   int
-	weight int
+	contents
+	trace *trace
 	// partial is set when calls of the trace are known to be elsewhere, and no marker says so.
-	partial    bool
-	unreadable bool
+	partial bool
 }
 
 // take takes a trace's entries. They count as leaving from now on, so that nobody evicts others in their place.
 func (b *Buffer) take(t *trace, aim goal) *job {
-	j := &job{goal: aim, trace: t, size: t.size, weight: t.pace.weight, unreadable: t.unreadable}
+	j := &job{goal: aim, trace: t, contents: t.empty()}
 	j.partial = b.cutShort.has(t.key) || aim.reason != Complete && len(t.arriving) > 0
-	j.entries = t.empty()
 	t.taken = true
 	b.schedule.remove(t)
 	b.rankCandidate(t)
@@ -87,19 +82,15 @@ func (b *Buffer) release(j *job) (Release, bool) {
 
 // putBack returns to a trace the entries that it keeps, ahead of any that came meanwhile.
 func (b *Buffer) putBack(j *job, kept, markers []*entry.Entry, leaving int) {
-	// The sums are made before the lock is taken, since a long trace has many entries.
-	rebuilt := trace{first: never}
-	rebuilt.hold(kept)
+	// Packing comes before the lock is taken, since a long trace has many entries.
+	rebuilt := pack(kept)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	t := j.trace
 	b.budget.Return(t.key.Tenant, j.size-leaving, rebuilt.size)
 	newer := t.empty()
-	t.entries = rebuilt.entries
-	t.size = rebuilt.size
-	t.first = rebuilt.first
-	t.pace.weight = rebuilt.pace.weight
+	t.hold(rebuilt)
 	t.hold(newer)
 	t.pace.review(j.weight)
 	t.taken = false

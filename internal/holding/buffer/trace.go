@@ -19,23 +19,17 @@ type trace struct {
 	key  entry.Key
 	open atomic.Bool
 
-	// entries only grows, and is replaced to shrink. So a part of it can be read with no lock.
-	entries []*entry.Entry
-	// size is the sum of the entries' sizes.
-	size int
+	contents
 	seen note.Seen
 	// arriving holds, in order, when each request began that has entries for the trace and is still under way.
 	arriving []instant
-	// first is when the oldest entry that is no marker arrived, and last when the newest did.
-	first instant
-	last  instant
+	// last is when the newest entry arrived.
+	last instant
 	// checks holds, in order, the times at which a run may have become ready to close.
 	checks []instant
 	pace   pace
 	// taken is set while the entries are out for assembly.
 	taken bool
-	// unreadable is set once a span could not be read, so that no verdict of the trace can be trusted.
-	unreadable bool
 
 	// heapIndex is the trace's place in the schedule, or notScheduled.
 	heapIndex int
@@ -48,27 +42,18 @@ type trace struct {
 
 func (t *trace) overhead() int { return traceOverhead + len(t.key.Tenant) }
 
-// hold adds entries that have their times of arrival.
-func (t *trace) hold(entries []*entry.Entry) {
-	for _, e := range entries {
-		t.size += e.Size
-		t.pace.weight += weightOf(e)
-		t.unreadable = t.unreadable || e.Unreadable
-		if !e.IsMarker() {
-			t.first = min(t.first, instant(e.Arrived))
-		}
-	}
-	t.entries = append(t.entries, entries...)
+// hold adds entries after those that the trace has.
+func (t *trace) hold(more contents) {
+	t.add(more)
+	t.pace.weight = t.weight
 }
 
 // empty removes the entries and returns them.
-func (t *trace) empty() []*entry.Entry {
-	entries := t.entries
-	t.entries = nil
-	t.size = 0
-	t.first = never
+func (t *trace) empty() contents {
+	removed := t.contents
+	t.contents = contents{first: never, unreadable: t.unreadable}
 	t.pace.weight = 0
-	return entries
+	return removed
 }
 
 func (t *trace) checkAt(due instant) {
@@ -96,5 +81,3 @@ func (t *trace) horizon() instant {
 }
 
 func isPending(e *entry.Entry) bool { return e.IsPending() }
-
-func isHeld(e *entry.Entry) bool { return e.Held }

@@ -2,8 +2,6 @@
 package entry
 
 import (
-	"strings"
-
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/note"
@@ -44,29 +42,13 @@ func New(n note.Note) *Entry {
 	if n.Facts == note.NoFacts {
 		return &Entry{Note: n}
 	}
-	// One object is less work for the garbage collector than two.
+	// One allocation is less work than two.
 	both := &struct {
 		entry Entry
 		facts note.Facts
 	}{Entry{Note: n}, *n.Facts}
 	both.entry.Facts = &both.facts
 	return &both.entry
-}
-
-// Pack makes a held entry cheap to keep. A call's texts are in its packed span, so its note needs no copies.
-func (e *Entry) Pack() {
-	if !e.Held {
-		return
-	}
-	packed := e.Item.pack()
-	if !packed || e.Kind != note.Tool {
-		return
-	}
-	for _, text := range [...]*string{&e.Name, &e.CallID, &e.Arguments, &e.Result} {
-		if at := strings.Index(e.Item.packed, *text); at >= 0 {
-			*text = e.Item.packed[at : at+len(*text)]
-		}
-	}
 }
 
 // AppendSlots adds the slots of those entries that are stored.

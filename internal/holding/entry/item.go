@@ -11,10 +11,8 @@ type Item struct {
 	origin *Origin
 	span   ptrace.Span
 	record plog.LogRecord
-	// packed is the span's number of attributes, its name, and each attribute's key, type and value. It may be empty.
-	packed string
-	// longest is the one value that packed leaves out.
-	longest string
+	// packed takes the place of span until that is first asked for.
+	packed reader
 }
 
 // HoldSpan moves a span out of its request. The spans of one request share a list, which need not be kept.
@@ -39,11 +37,15 @@ func (it *Item) Origin() *Origin { return it.origin }
 
 // Span returns a held span as it arrived, with any changes made since.
 func (it *Item) Span() ptrace.Span {
-	if it.packed != "" {
-		it.unpack()
+	if it.isPacked() {
+		own := it.packed.detached()
+		it.span = own.span()
+		it.packed = reader{}
 	}
 	return it.span
 }
+
+func (it *Item) isPacked() bool { return it.packed.bytes != "" }
 
 // Record returns a held log record.
 func (it *Item) Record() plog.LogRecord { return it.record }

@@ -1,172 +1,174 @@
 package entry
 
 import (
-	"encoding/binary"
-	"math"
-	"strings"
+	"slices"
+	"sync"
 
-	"go.opentelemetry.io/collector/pdata/pcommon"
-	"go.opentelemetry.io/collector/pdata/ptrace"
-	"go.opentelemetry.io/collector/pdata/xpdata"
-
-	"github.com/toolusageprocessor/toolusageprocessor/internal/stamp"
+	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/note"
 )
 
-// While a span waits, its attributes are packed into one string. In pdata each attribute is three
-// objects, which take memory and are marked in every garbage collection. BenchmarkHeldSpans compares the two forms.
+// Packed is entries in the form in which they wait. Its zero value has none. A copy is not changed by Add, so it can be read with no lock.
+//
+// An entry with its span is dozens of objects, which every garbage collection would have to mark. The usual
+// trace is two when packed, and one more for each long text. BenchmarkWaitingCalls compares the two forms.
+type Packed struct {
+	earlier []pack
+	latest  pack
+}
+
+// pack is a few entries.
+type pack struct {
+	reader
+	entries int
+	// withFacts counts the entries that have facts of their own.
+	withFacts int
+}
+
 const (
-	maxPackedAttributes = math.MaxUint8
-	// maxPackedBytes spares copying a span with several large texts, which has few objects for its size.
-	maxPackedBytes = 32 << 10
-	// lengthBytes comes before each text.
-	lengthBytes = 2
-	// numberBytes is the size of every value but a text.
-	numberBytes = 8
-	// isLongest takes the place of the type of the span's longest text, which is kept as it is.
-	isLongest = math.MaxUint8
+	// maxPackEntries lets the latest entries of a long trace be read by themselves.
+	maxPackEntries = 64
+	// maxJoinedBytes bounds what is copied when entries are added to a pack.
+	maxJoinedBytes = 16 << 10
+	// maxSpareBytes keeps a writer that has grown for one huge span from staying in memory.
+	maxSpareBytes = 256 << 10
 )
 
-// longestText returns the index and the value of the attribute with the longest text. That is most of a span, so it is not copied.
-func longestText(attrs pcommon.Map) (index int, text string) {
-	index = -1
-	at := 0
-	for _, value := range attrs.All() {
-		if len(value.Str()) > len(text) {
-			index = at
-			text = value.Str()
-		}
-		at++
+var spareWriters = sync.Pool{New: func() any { return &writer{} }}
+
+// Pack packs entries, and leaves them as they are.
+func Pack(entries []*Entry) Packed {
+	w := spareWriters.Get().(*writer)
+	var packed Packed
+	for some := range slices.Chunk(entries, maxPackEntries) {
+		packed.add(w.pack(some))
 	}
-	return index, text
+	if cap(w.bytes) <= maxSpareBytes {
+		spareWriters.Put(w)
+	}
+	return packed
 }
 
-// packedSize leaves the longest text out. It reports false for a span that is not worth packing, or that has a structured value.
-func packedSize(span ptrace.Span, longest string) (int, bool) {
-	size := 1 + lengthBytes + len(span.Name()) - len(longest)
-	for key, value := range span.Attributes().All() {
-		if key == "" {
-			return 0, false
-		}
-		size += lengthBytes + len(key) + 1
-		switch value.Type() {
-		case pcommon.ValueTypeStr:
-			size += lengthBytes + len(value.Str())
-		case pcommon.ValueTypeInt, pcommon.ValueTypeDouble, pcommon.ValueTypeBool:
-			size += numberBytes
-		default:
-			return 0, false
+func (w *writer) pack(entries []*Entry) pack {
+	p := pack{entries: len(entries)}
+	for _, e := range entries {
+		w.entry(e)
+		if e.Facts != note.NoFacts {
+			p.withFacts++
 		}
 	}
-	return size, size <= maxPackedBytes && span.Attributes().Len() <= maxPackedAttributes
+	p.bytes = string(w.bytes)
+	p.references = slices.Concat(w.references)
+	w.reset()
+	return p
 }
 
-// pack reports whether it packed the span.
-func (it *Item) pack() bool {
-	if it.IsRecord() || it.packed != "" {
-		return false
+// IsEmpty reports whether there are no entries.
+func (p *Packed) IsEmpty() bool { return p.latest.entries == 0 }
+
+// Add adds entries after those that p has.
+func (p *Packed) Add(more Packed) {
+	for _, next := range more.earlier {
+		p.add(next)
 	}
-	attrs := it.span.Attributes()
-	longestAt, longest := longestText(attrs)
-	size, ok := packedSize(it.span, longest)
-	if !ok {
-		return false
-	}
-	var w packer
-	w.Grow(size)
-	w.WriteByte(byte(attrs.Len()))
-	w.text(it.span.Name())
-	at := 0
-	for key, value := range attrs.All() {
-		w.text(key)
-		if at == longestAt {
-			w.WriteByte(isLongest)
-		} else {
-			w.value(value)
-		}
-		at++
-	}
-	it.packed = w.String()
-	it.longest = longest
-	it.span.SetName("")
-	attrs.Clear()
-	return true
+	p.add(more.latest)
 }
 
-// unpack copies no text.
-func (it *Item) unpack() {
-	r := unpacker{rest: it.packed, longest: it.longest}
-	count := int(r.take(1)[0])
-	it.span.SetName(r.text())
-	var attrs xpdata.MapBuilder
-	attrs.EnsureCapacity(count + stamp.Room)
-	for range count {
-		r.value(attrs.AppendEmpty(r.text()))
-	}
-	attrs.UnsafeIntoMap(it.span.Attributes())
-	it.packed = ""
-	it.longest = ""
-}
-
-type packer struct{ strings.Builder }
-
-func (w *packer) value(value pcommon.Value) {
-	w.WriteByte(byte(value.Type()))
+func (p *Packed) add(next pack) {
+	latest := &p.latest
 	switch {
-	case value.Type() == pcommon.ValueTypeStr:
-		w.text(value.Str())
-	case value.Type() == pcommon.ValueTypeInt:
-		w.number(uint64(value.Int()))
-	case value.Type() == pcommon.ValueTypeDouble:
-		w.number(math.Float64bits(value.Double()))
-	case value.Bool():
-		w.number(1)
+	case next.entries == 0:
+	case latest.entries == 0:
+		*latest = next
+	case latest.entries+next.entries > maxPackEntries || len(latest.bytes)+len(next.bytes) > maxJoinedBytes:
+		p.earlier = append(p.earlier, *latest)
+		*latest = next
 	default:
-		w.number(0)
+		latest.bytes += next.bytes
+		latest.references = slices.Concat(latest.references, next.references)
+		latest.entries += next.entries
+		latest.withFacts += next.withFacts
 	}
 }
 
-func (w *packer) text(text string) {
-	var length [lengthBytes]byte
-	binary.LittleEndian.PutUint16(length[:], uint16(len(text)))
-	w.Write(length[:])
-	w.WriteString(text)
+// Unpack returns copies of the entries. They share memory, so none should be kept for long.
+func (p *Packed) Unpack() []*Entry { return unpack(append(slices.Clip(p.earlier), p.latest)) }
+
+// UnpackLatest is Unpack for at most count entries from the end.
+func (p *Packed) UnpackLatest(count int) []*Entry {
+	rest := *p
+	first := len(p.earlier)
+	for found := p.latest.entries; found < count && first > 0; found += p.earlier[first].entries {
+		first--
+	}
+	rest.earlier = p.earlier[first:]
+	entries := rest.Unpack()
+	return entries[max(0, len(entries)-count):]
 }
 
-func (w *packer) number(n uint64) {
-	var bytes [numberBytes]byte
-	binary.LittleEndian.PutUint64(bytes[:], n)
-	w.Write(bytes[:])
+func unpack(packs []pack) []*Entry {
+	var count, withFacts int
+	for _, p := range packs {
+		count += p.entries
+		withFacts += p.withFacts
+	}
+	entries := make([]Entry, count)
+	spareFacts := make([]note.Facts, withFacts)
+	list := make([]*Entry, 0, count)
+	for _, p := range packs {
+		for range p.entries {
+			e := &entries[len(list)]
+			p.entry(e, &spareFacts)
+			list = append(list, e)
+		}
+	}
+	return list
 }
 
-type unpacker struct {
-	rest    string
-	longest string
-}
-
-func (r *unpacker) take(n int) string {
-	taken := r.rest[:n]
-	r.rest = r.rest[n:]
-	return taken
-}
-
-func (r *unpacker) value(into pcommon.Value) {
-	switch pcommon.ValueType(r.take(1)[0]) {
-	case isLongest:
-		into.SetStr(r.longest)
-	case pcommon.ValueTypeStr:
-		into.SetStr(r.text())
-	case pcommon.ValueTypeInt:
-		into.SetInt(int64(r.number()))
-	case pcommon.ValueTypeDouble:
-		into.SetDouble(math.Float64frombits(r.number()))
-	default:
-		into.SetBool(r.number() != 0)
+func (w *writer) entry(e *Entry) {
+	w.word(e.ID)
+	w.word(e.Parent)
+	w.word(uint64(e.Start))
+	w.word(uint64(e.End))
+	w.word(uint64(e.Arrived))
+	w.byte(uint8(e.Kind))
+	w.flag(e.Entry)
+	w.flag(e.Held)
+	w.count(int64(e.Size))
+	w.count(int64(e.Slot.Record))
+	w.count(int64(e.Slot.Index))
+	w.flag(e.Unreadable)
+	w.flag(e.Facts != note.NoFacts)
+	if e.Facts != note.NoFacts {
+		w.section(func() { w.facts(e.Facts) })
+	}
+	if e.Held {
+		w.item(&e.Item)
 	}
 }
 
-func (r *unpacker) text() string {
-	length := binary.LittleEndian.Uint16([]byte(r.take(lengthBytes)))
-	return r.take(int(length))
+// entry takes the first of spareFacts, if the entry has facts.
+func (r *reader) entry(e *Entry, spareFacts *[]note.Facts) {
+	e.ID = r.word()
+	e.Parent = r.word()
+	e.Start = int64(r.word())
+	e.End = int64(r.word())
+	e.Arrived = int64(r.word())
+	e.Kind = note.Kind(r.byte())
+	e.Entry = r.flag()
+	e.Held = r.flag()
+	e.Size = int(r.count())
+	e.Slot.Record = uint32(r.count())
+	e.Slot.Index = uint32(r.count())
+	e.Unreadable = r.flag()
+	e.Facts = note.NoFacts
+	hasFacts := r.flag()
+	if hasFacts {
+		e.Facts = &(*spareFacts)[0]
+		*spareFacts = (*spareFacts)[1:]
+		facts := r.section().detached()
+		facts.facts(e.Facts)
+	}
+	if e.Held {
+		r.item(&e.Item)
+	}
 }
-
-func (r *unpacker) number() uint64 { return binary.LittleEndian.Uint64([]byte(r.take(numberBytes))) }

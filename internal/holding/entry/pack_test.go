@@ -1,7 +1,6 @@
 package entry
 
 import (
-	"math"
 	"runtime"
 	"strconv"
 	"strings"
@@ -9,134 +8,149 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/note"
+	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/payload"
+	"github.com/toolusageprocessor/toolusageprocessor/internal/filltest"
 	"github.com/toolusageprocessor/toolusageprocessor/internal/stamp"
 )
 
-func encoded(t *testing.T, span ptrace.Span) []byte {
-	td := ptrace.NewTraces()
-	span.CopyTo(td.ResourceSpans().AppendEmpty().ScopeSpans().AppendEmpty().Spans().AppendEmpty())
-	data, err := (&ptrace.ProtoMarshaler{}).MarshalTraces(td)
-	require.NoError(t, err)
-	return data
+func throughPack(e *Entry) *Entry {
+	packed := Pack([]*Entry{e})
+	return packed.Unpack()[0]
 }
 
-// putTwice gives attrs one key twice, which only a decoder does.
-func putTwice(t *testing.T, attrs pcommon.Map) {
-	td, err := (&ptrace.JSONUnmarshaler{}).UnmarshalTraces([]byte(`{"resourceSpans":[{"resource":{"attributes":[
-		{"key":"k","value":{"stringValue":"first"}},{"key":"k","value":{"stringValue":"second"}}]}}]}`))
-	require.NoError(t, err)
-	td.ResourceSpans().At(0).Resource().Attributes().CopyTo(attrs)
-	require.Equal(t, 2, attrs.Len())
+func TestEveryFieldIsPacked(t *testing.T) {
+	for want := range filltest.Values[Entry]("Item") {
+		if want.Held {
+			want.Item = HoldRecord(plog.NewLogRecord(), nil)
+		}
+		require.Equal(t, want, throughPack(want), "add the field to pack.go or packfacts.go")
+	}
 }
 
-func TestSpanOpensAsItArrived(t *testing.T) {
-	many := func(count int) func(pcommon.Map) {
-		return func(m pcommon.Map) {
-			for i := range count {
-				m.PutInt(strconv.Itoa(i), int64(i))
-			}
+func TestSharedFactsStayShared(t *testing.T) {
+	assert.Same(t, note.NoFacts, throughPack(New(note.Note{Facts: note.NoFacts})).Facts)
+
+	facts := &note.Facts{Offer: &payload.Offer{}, History: &payload.History{}}
+	opened := throughPack(New(note.Note{Facts: facts}))
+	assert.Same(t, facts.Offer, opened.Offer)
+	assert.Same(t, facts.History, opened.History)
+}
+
+// numbered returns entries with the ids from first on, each with a long text that says its id.
+func numbered(first, count int) []*Entry {
+	var entries []*Entry
+	for id := first; id < first+count; id++ {
+		facts := &note.Facts{Output: strings.Repeat(" ", longText) + strconv.Itoa(id), Said: strings.Repeat("s", id%longText)}
+		entries = append(entries, New(note.Note{ID: uint64(id), Facts: facts}))
+	}
+	return entries
+}
+
+func assertNumbered(t *testing.T, first, count int, got []*Entry) {
+	t.Helper()
+	require.Len(t, got, count)
+	for i, e := range got {
+		require.EqualValues(t, first+i, e.ID)
+		require.Equal(t, strconv.Itoa(first+i), strings.TrimSpace(e.Output))
+	}
+}
+
+func TestEntriesKeepTheirOrderHoweverTheyAreAdded(t *testing.T) {
+	var packed Packed
+	assert.True(t, packed.IsEmpty())
+	total := 0
+	for _, count := range []int{0, 1, 2, maxPackEntries - 3, 1, 0, 3 * maxPackEntries, 5, maxPackEntries + 1, 1} {
+		before := packed
+		packed.Add(Pack(numbered(total, count)))
+		assertNumbered(t, 0, total, before.Unpack())
+		total += count
+		assertNumbered(t, 0, total, packed.Unpack())
+		for _, wanted := range []int{1, maxPackEntries, 2*maxPackEntries + 1} {
+			latest := min(wanted, total)
+			assertNumbered(t, total-latest, latest, packed.UnpackLatest(wanted))
 		}
 	}
-	for name, tc := range map[string]struct {
-		fill   func(pcommon.Map)
-		packed bool
-	}{
-		"no attributes": {func(pcommon.Map) {}, true},
-		"scalars": {func(m pcommon.Map) {
-			m.PutStr("empty", "")
-			m.PutStr("invalid \xff", "\x00\xc3 "+strings.Repeat("é", 3000))
-			m.PutInt("int", math.MinInt64)
-			m.PutDouble("nan", math.NaN())
-			m.PutDouble("zero", math.Copysign(0, -1))
-			m.PutBool("yes", true)
-			m.PutBool("no", false)
-		}, true},
-		"most attributes":     {many(maxPackedAttributes), true},
-		"too many attributes": {many(maxPackedAttributes + 1), false},
-		"large text":          {func(m pcommon.Map) { m.PutStr("result", strings.Repeat("x", 1<<16+5)) }, true},
-		"two large texts": {func(m pcommon.Map) {
-			m.PutStr("input", strings.Repeat("x", 1<<16+5))
-			m.PutStr("output", strings.Repeat("y", 1<<16+5))
-		}, false},
-		"repeated key":     {func(m pcommon.Map) { putTwice(t, m) }, true},
-		"empty key":        {func(m pcommon.Map) { m.PutStr("", "text") }, false},
-		"no value":         {func(m pcommon.Map) { m.PutEmpty("none") }, false},
-		"bytes":            {func(m pcommon.Map) { m.PutEmptyBytes("bytes").Append(1) }, false},
-		"structured value": {func(m pcommon.Map) { m.PutEmptyMap("map").PutEmptySlice("list").AppendEmpty().SetInt(1) }, false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			span := ptrace.NewSpan()
-			span.SetName("execute_tool search")
-			span.SetDroppedAttributesCount(2)
-			span.Events().AppendEmpty().Attributes().PutStr("message", "kept")
-			tc.fill(span.Attributes())
-			before := encoded(t, span)
+	assert.False(t, packed.IsEmpty())
+}
 
-			held := HoldSpan(span, nil, ptrace.NewSpanSlice())
-			assert.Equal(t, tc.packed, held.pack())
-			assert.Equal(t, before, encoded(t, held.Span()))
-			assert.Equal(t, before, encoded(t, held.Span()), "opened again")
-		})
+// call returns a tool's entry with ten attributes and a result. No text is shared, as after decoding.
+func call(resultBytes int) *Entry {
+	span := ptrace.NewSpan()
+	for attribute := range 10 {
+		span.Attributes().PutStr("gen_ai.tool.attribute_"+strconv.Itoa(attribute), strings.Repeat("v", 12+attribute))
 	}
+	result := strings.Repeat("x", resultBytes)
+	span.Attributes().PutStr("gen_ai.tool.call.result", result)
+	e := New(note.Note{Kind: note.Tool, Held: true, Facts: &note.Facts{Name: strings.Clone("search"), Result: result}})
+	e.Item = HoldSpan(span, nil, ptrace.NewSpanSlice())
+	return e
 }
 
 func TestPackedCallKeepsItsResultOnce(t *testing.T) {
 	const count, resultBytes = 1000, 8000
-	entries, list := make([]*Entry, count), ptrace.NewSpanSlice()
+	var packed Packed
 	before := liveHeap()
-	for i := range entries {
-		span, result := ptrace.NewSpan(), strings.Repeat("x", resultBytes)
-		span.Attributes().PutStr("result", result)
-		e := New(note.Note{Kind: note.Tool, Held: true, Facts: &note.Facts{Result: result, Arguments: "from an event"}})
-		e.Item = HoldSpan(span, nil, list)
-		e.Pack()
-		require.Equal(t, [2]string{result, "from an event"}, [2]string{e.Result, e.Arguments})
-		entries[i] = e
+	for range count {
+		packed.Add(Pack([]*Entry{call(resultBytes)}))
 	}
 	assert.InDelta(t, 1.1, (liveHeap()-before)/count/resultBytes, 0.2)
-	assert.Len(t, entries[0].Result, resultBytes)
+	assert.Len(t, packed.Unpack()[0].Result, resultBytes)
 }
 
-// BenchmarkHeldSpans holds calls through as many garbage collections as a run of ten seconds sees under load.
-func BenchmarkHeldSpans(b *testing.B) {
-	const count, collections = 10_000, 10
-	for name, packs := range map[string]bool{"packed": true, "unpacked": false} {
+func TestReleasedSpanKeepsNoOtherEntryInMemory(t *testing.T) {
+	const count = 200
+	var spans []ptrace.Span
+	var names []string
+	before := liveHeap()
+	for range count {
+		packed := Pack(append(numbered(200, 50), call(100)))
+		released := packed.Unpack()[50]
+		spans = append(spans, released.Item.Span())
+		names = append(names, released.Name)
+	}
+	charged := spanSize(spans[0]) + stamp.Room*attributeOverhead
+	assert.Less(t, (liveHeap()-before)/count, float64(charged))
+	runtime.KeepAlive(spans)
+	runtime.KeepAlive(names)
+}
+
+// BenchmarkWaitingCalls holds runs of five calls through as many garbage collections as a run of ten seconds sees under load.
+func BenchmarkWaitingCalls(b *testing.B) {
+	const runs, callsPerRun, collections = 2000, 5, 20
+	// Each form takes a run's entries, and returns the way to get them back.
+	forms := map[string]func([]*Entry) func() []*Entry{
+		"packed":   func(entries []*Entry) func() []*Entry { return new(Pack(entries)).Unpack },
+		"unpacked": func(entries []*Entry) func() []*Entry { return func() []*Entry { return entries } },
+	}
+	for name, keep := range forms {
 		b.Run(name, func(b *testing.B) {
 			var held float64
 			for b.Loop() {
 				before := liveHeap()
-				items := holdCalls(count, packs)
+				var waiting []func() []*Entry
+				for range runs {
+					var entries []*Entry
+					for range callsPerRun {
+						entries = append(entries, call(2000))
+					}
+					waiting = append(waiting, keep(entries))
+				}
 				held = liveHeap() - before
 				for range collections {
 					runtime.GC()
 				}
-				for _, item := range items {
-					item.Attributes().EnsureCapacity(item.Attributes().Len() + stamp.Room)
+				for _, open := range waiting {
+					for _, e := range open() {
+						e.Item.Attributes().EnsureCapacity(e.Item.Attributes().Len() + stamp.Room)
+					}
 				}
 			}
-			b.ReportMetric(held/count, "heap-bytes/span")
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/span")
+			b.ReportMetric(held/(runs*callsPerRun), "heap-bytes/call")
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*runs*callsPerRun), "ns/call")
 		})
 	}
-}
-
-// holdCalls returns spans with ten attributes and a result of 2 KB. No text is shared, as after decoding.
-func holdCalls(count int, packs bool) []*Item {
-	items := make([]*Item, count)
-	for i := range items {
-		span := ptrace.NewSpan()
-		for attribute := range 10 {
-			span.Attributes().PutStr("gen_ai.tool.attribute_"+strconv.Itoa(attribute), strings.Repeat("v", 12+attribute))
-		}
-		span.Attributes().PutStr("gen_ai.tool.call.result", strings.Repeat("x", 2000))
-		items[i] = new(HoldSpan(span, nil, ptrace.NewSpanSlice()))
-		if packs {
-			items[i].pack()
-		}
-	}
-	return items
 }
