@@ -50,7 +50,9 @@ var shapes = sync.Pool{New: func() any { return new(Shape) }}
 
 // Read returns the shape of a JSON object or list, or nil for any other text. The caller must release it.
 // reached is as in citation.Signs.
-func Read(text string, reached []uint32) *Shape { return read(walker{text: text, reached: reached}) }
+func Read(text string, reached []uint32) *Shape {
+	return read(walker{text: text, reached: reached, hasEscapes: strings.Contains(text, `\`)})
+}
 
 // ReadNumbers is Read for a caller of Totals.
 func ReadNumbers(text string) *Shape { return read(walker{text: text, addsNumbers: true}) }

@@ -2,9 +2,9 @@ package members
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/citation"
+	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/payload"
 )
 
 // A walker reads a text once, and adds each value to the node of its path. It takes Python's literals too.
@@ -13,8 +13,9 @@ type walker struct {
 	text string
 	at   int
 	// reached holds offsets in the text with its escapes resolved, which so far is shorter by shrunk bytes.
-	reached []uint32
-	shrunk  int
+	reached    []uint32
+	shrunk     int
+	hasEscapes bool
 	// nameReached is set when the name of the member being read was reached.
 	nameReached bool
 	addsNumbers bool
@@ -22,12 +23,13 @@ type walker struct {
 
 // peek skips white space and separators, and returns the next byte, or 0 at the end.
 func (w *walker) peek() byte {
-	for ; w.at < len(w.text); w.at++ {
-		c := w.text[w.at]
+	for i, c := range []byte(w.text[w.at:]) {
 		if c > ' ' && c != ',' && c != ':' {
+			w.at += i
 			return c
 		}
 	}
+	w.at = len(w.text)
 	return 0
 }
 
@@ -174,27 +176,11 @@ func endsWord(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == ']'
 
 // skipString steps over a quoted string, and reports whether it is closed.
 func (w *walker) skipString() bool {
-	// Most strings are short, and a loop is quicker for those than a search.
-	const shortBytes = 24
-	quote := w.text[w.at]
-	start := w.at + 1
-	for i := start; i < min(start+shortBytes, len(w.text)) && w.text[i] != '\\'; i++ {
-		if w.text[i] == quote {
-			w.at = i + 1
-			return true
-		}
+	start := w.at
+	end, closed := payload.StringEnd(w.text, start)
+	w.at = end
+	if w.hasEscapes && len(w.reached) > 0 {
+		w.shrunk += end - start - citation.UnescapedLen(w.text[start:end])
 	}
-	for end := start; ; end++ {
-		next := strings.IndexByte(w.text[end:], quote)
-		if next < 0 {
-			return false
-		}
-		end += next
-		content := w.text[start:end]
-		if backslashes := len(content) - len(strings.TrimRight(content, `\`)); backslashes%2 == 0 {
-			w.at = end + 1
-			w.shrunk += len(content) + 1 - citation.UnescapedLen(w.text[start:w.at])
-			return true
-		}
-	}
+	return closed
 }

@@ -5,7 +5,6 @@ package payload
 
 import (
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -94,45 +93,11 @@ func (v value) decoded() value {
 	return v
 }
 
-// stringEnd returns the index after the string that opens at s[start], and whether it was closed.
-func stringEnd(s string, start int) (int, bool) {
-	for i := start + 1; ; i++ {
-		next := indexQuote(s[i:])
-		if next < 0 {
-			return len(s), false
-		}
-		i += next
-		if !isEscaped(s, i) {
-			return i + 1, true
-		}
-	}
-}
-
-// isEscaped reports whether an odd number of backslashes comes before s[at].
-func isEscaped(s string, at int) bool {
-	start := at
-	for start > 0 && s[start-1] == '\\' {
-		start--
-	}
-	return (at-start)%2 == 1
-}
-
-// indexQuote is strings.IndexByte without the call's cost for the short strings that most JSON is made of.
-func indexQuote(s string) int {
-	for at := 0; at < 2*wordBytes && at+wordBytes <= len(s); at += wordBytes {
-		quotes := bytesEqual(wordAt(s, at), '"')
-		if quotes != 0 {
-			return at + bits.TrailingZeros64(quotes)/8
-		}
-	}
-	return strings.IndexByte(s, '"')
-}
-
 // valueEnd returns the index after the value that starts at s[start], and whether it was closed.
 func valueEnd(s string, start int) (int, bool) {
 	switch s[start] {
 	case '"':
-		return stringEnd(s, start)
+		return StringEnd(s, start)
 	case '{', '[':
 	default:
 		i := start + 1
@@ -145,7 +110,7 @@ func valueEnd(s string, start int) (int, bool) {
 	for i := start; i < len(s); i++ {
 		switch s[i] {
 		case '"':
-			end, _ := stringEnd(s, i)
+			end, _ := StringEnd(s, i)
 			i = end - 1
 		case '{', '[':
 			depth++
@@ -264,7 +229,7 @@ func (v value) strings() []string {
 		if start < 0 {
 			return found
 		}
-		end, _ := stringEnd(rest, start)
+		end, _ := StringEnd(rest, start)
 		if !strings.HasPrefix(rest[end:], ":") {
 			found = append(found, value(rest[start:end]).text())
 		}

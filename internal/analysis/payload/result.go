@@ -77,7 +77,7 @@ func (r *Result) readStock(v value) {
 
 // isOneString tells a JSON string, whole or cut, from prose that opens with a quotation.
 func isOneString(v value) bool {
-	end, _ := stringEnd(string(v), 0)
+	end, _ := StringEnd(string(v), 0)
 	return end == len(v)
 }
 
