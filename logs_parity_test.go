@@ -14,6 +14,8 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/toolusageprocessor/toolusageprocessor/internal/structuredtest"
 )
 
 // mover takes content off a span and puts it in a record. It reports whether there was any.
@@ -34,29 +36,11 @@ func toDetails(structured bool) mover {
 			moved := record.Attributes().PutEmpty(key)
 			value.CopyTo(moved)
 			if structured && gjson.Valid(value.Str()) {
-				setStructured(moved, gjson.Parse(value.Str()))
+				structuredtest.Set(moved, gjson.Parse(value.Str()))
 			}
 			span.Attributes().Remove(key)
 		}
 		return record.Attributes().Len() > 0
-	}
-}
-
-// setStructured keeps the order of members, as an SDK does. A Go map would shuffle them on each run.
-func setStructured(to pcommon.Value, from gjson.Result) {
-	switch {
-	case from.IsObject():
-		members := to.SetEmptyMap()
-		for name, member := range from.ForEach {
-			setStructured(members.PutEmpty(name.Str), member)
-		}
-	case from.IsArray():
-		items := to.SetEmptySlice()
-		for _, item := range from.Array() {
-			setStructured(items.AppendEmpty(), item)
-		}
-	default:
-		_ = to.FromRaw(from.Value()) // Every JSON scalar is supported.
 	}
 }
 

@@ -68,10 +68,7 @@ func contentInLogs(form load.Form) func(*traffic) error {
 		// Spans and logs leave an SDK on separate timers, so each goes first in turn.
 		offset := 200 * time.Millisecond
 		return t.schedule(load.UsualSenders, load.NewGenerator(1).Runs(load.Shape{}), runsPerSecond, func(due time.Duration, traces ptrace.Traces) error {
-			logs, err := load.MoveContent(traces, form)
-			if err != nil {
-				return err
-			}
+			logs := load.MoveContent(traces, form)
 			offset = -offset
 			return errors.Join(t.addSpans(due, traces), t.addLogs(due+offset, logs))
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
@@ -43,6 +44,19 @@ func TestRunsHaveTheDocumentedShape(t *testing.T) {
 	assert.InEpsilon(t, 64<<10, size/runs, 0.05)
 	assert.InEpsilon(t, 2<<10, results/runs/CallsPerRun, 0.05)
 	assert.InEpsilon(t, 1200, answers/runs, 0.05)
+}
+
+func TestStructuredContentIsTheSameOnEveryRun(t *testing.T) {
+	encode := func() []byte {
+		spans := NewGenerator(1).Runs(Shape{})(time.Unix(1, 0))
+		encoded, err := (&plog.ProtoMarshaler{}).MarshalLogs(MoveContent(Request(spans...), Structured))
+		require.NoError(t, err)
+		return encoded
+	}
+	first := encode()
+	assert.Contains(t, string(first), "tool_call_response")
+	assert.NotContains(t, string(first), `"role":`, "the messages are no longer JSON text")
+	assert.Equal(t, first, encode())
 }
 
 func TestScheduleSendsEverySpanOnceInOrder(t *testing.T) {

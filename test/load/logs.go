@@ -1,10 +1,11 @@
 package load
 
 import (
-	"encoding/json"
-
+	"github.com/tidwall/gjson"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+
+	"github.com/toolusageprocessor/toolusageprocessor/internal/structuredtest"
 )
 
 // PlainLogs returns a request with an application's log line for each span, in that span's trace.
@@ -34,15 +35,12 @@ const (
 )
 
 // MoveContent takes all content off the spans of a Request, and returns that of the model requests as details events.
-func MoveContent(traces ptrace.Traces, form Form) (plog.Logs, error) {
+func MoveContent(traces ptrace.Traces, form Form) plog.Logs {
 	logs, records := newLogs()
 	for _, span := range spansOf(traces).All() {
 		_, isModelRequest := span.Attributes().Get("gen_ai.request.model")
 		if isModelRequest {
-			err := addDetails(records, span, form)
-			if err != nil {
-				return logs, err
-			}
+			addDetails(records, span, form)
 		}
 		for _, keys := range [][]string{messageKeys, callKeys} {
 			for _, key := range keys {
@@ -50,32 +48,22 @@ func MoveContent(traces ptrace.Traces, form Form) (plog.Logs, error) {
 			}
 		}
 	}
-	return logs, nil
+	return logs
 }
 
-func addDetails(records plog.LogRecordSlice, span ptrace.Span, form Form) error {
+func addDetails(records plog.LogRecordSlice, span ptrace.Span, form Form) {
 	record := addRecord(records, span)
 	record.SetEventName("gen_ai.client.inference.operation.details")
 	span.Attributes().CopyTo(record.Attributes())
 	if form == JSONText {
-		return nil
+		return
 	}
 	for _, key := range messageKeys {
 		value, found := record.Attributes().Get(key)
-		if !found {
-			continue
-		}
-		var items []any
-		err := json.Unmarshal([]byte(value.Str()), &items)
-		if err != nil {
-			return err
-		}
-		err = value.FromRaw(items)
-		if err != nil {
-			return err
+		if found {
+			structuredtest.Set(value, gjson.Parse(value.Str()))
 		}
 	}
-	return nil
 }
 
 func spansOf(request ptrace.Traces) ptrace.SpanSlice {

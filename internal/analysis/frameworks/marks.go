@@ -56,7 +56,7 @@ func (m *marks) read(subject, property string, value pcommon.Value) {
 	case "allowed", "approved", "permitted":
 		m.stopped = m.stopped || isFalse(value) && !isContent(subject)
 	case "decision", "verdict", "effect", "action", "status", "outcome", "state", "result":
-		m.stopped = m.stopped || isControl(subject, property) && isStopWord(value.Str())
+		m.stopped = m.stopped || isStopWord(value.Str()) && isControl(subject, property)
 	}
 }
 
