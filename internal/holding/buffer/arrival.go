@@ -27,10 +27,10 @@ func (b *Buffer) Arrive(batches []entry.Batch) *Arrival {
 	return a
 }
 
-// openTraces returns the entries that each batch's trace has so far.
-func (a *Arrival) openTraces() []entry.Packed {
+// openTraces returns what each batch's trace has so far.
+func (a *Arrival) openTraces() []contents {
 	b := a.buffer
-	earlier := make([]entry.Packed, len(a.batches))
+	earlier := make([]contents, len(a.batches))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	a.began = b.now()
@@ -41,7 +41,7 @@ func (a *Arrival) openTraces() []entry.Packed {
 			t.seen.Add(&e.Note)
 		}
 		a.traces[i] = t
-		earlier[i] = t.entries
+		earlier[i] = t.contents
 	}
 	return earlier
 }
@@ -51,11 +51,11 @@ const nearbyNotes = 64
 
 func hasReplies(e *entry.Entry) bool { return len(e.Replies) > 0 }
 
-func detach(entries []*entry.Entry, packed *entry.Packed) {
-	if !slices.ContainsFunc(entries, hasReplies) {
-		return
+func detach(entries []*entry.Entry, before *contents) {
+	var earlier []*entry.Entry
+	if before.hasResults && slices.ContainsFunc(entries, hasReplies) {
+		earlier = before.entries.UnpackLatest(nearbyNotes)
 	}
-	earlier := packed.UnpackLatest(nearbyNotes)
 	for i, e := range entries {
 		if !hasReplies(e) {
 			continue

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/assembly"
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/note"
+	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/payload"
 	"github.com/toolusageprocessor/toolusageprocessor/internal/holding/entry"
 )
 
@@ -266,4 +267,16 @@ func TestBranchesSurviveACycle(t *testing.T) {
 	found := newBranches(entries)
 	assert.Equal(t, found.of(entries[0]), found.of(entries[2]))
 	assert.NotEqual(t, found.of(entries[0]), found.of(entries[3]))
+}
+
+func TestReplyIsKeptOnlyIfNoEarlierRequestBroughtTheResult(t *testing.T) {
+	withBuffer(t, func(r *rig) {
+		r.keep(1, held(note.Tool, 11, 10, 10, note.Facts{CallID: "with", Result: "NF-883120"}))
+		r.keep(1, held(note.Tool, 12, 10, 10, note.Facts{CallID: "without"}))
+		request := held(note.Model, 13, 10, 10, note.Facts{Replies: []payload.Reply{{ID: "with", Raw: "NF-883120"}, {ID: "without", Raw: "sold out"}}})
+
+		r.keep(1, request)
+
+		assert.Equal(t, []payload.Reply{{ID: "with"}, {ID: "without", Raw: "sold out"}}, request.Replies)
+	})
 }

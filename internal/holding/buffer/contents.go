@@ -12,6 +12,8 @@ type contents struct {
 	first instant
 	// hasItems is set when an entry holds a span or a log record.
 	hasItems bool
+	// hasResults is set when an entry has a result, which a model request may repeat.
+	hasResults bool
 	// unreadable is set once a span could not be read, so that no verdict of the trace can be trusted.
 	unreadable bool
 }
@@ -23,6 +25,7 @@ func pack(entries []*entry.Entry) contents {
 		c.size += e.Size
 		c.weight += weightOf(e)
 		c.hasItems = c.hasItems || e.Held
+		c.hasResults = c.hasResults || e.Result != ""
 		c.unreadable = c.unreadable || e.Unreadable
 		if !e.IsMarker() {
 			c.first = min(c.first, instant(e.Arrived))
@@ -37,5 +40,6 @@ func (c *contents) add(more contents) {
 	c.weight += more.weight
 	c.first = min(c.first, more.first)
 	c.hasItems = c.hasItems || more.hasItems
+	c.hasResults = c.hasResults || more.hasResults
 	c.unreadable = c.unreadable || more.unreadable
 }
