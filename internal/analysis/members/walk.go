@@ -13,8 +13,9 @@ type walker struct {
 	text string
 	at   int
 	// reached holds offsets in the text with its escapes resolved, which so far is shorter by shrunk bytes.
-	reached    []uint32
-	shrunk     int
+	reached []uint32
+	shrunk  int
+	// hasEscapes is unset for a text with no backslash, in which shrunk stays 0.
 	hasEscapes bool
 	// nameReached is set when the name of the member being read was reached.
 	nameReached bool

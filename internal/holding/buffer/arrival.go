@@ -92,7 +92,7 @@ func (a *Arrival) Keep() bool {
 		return false
 	}
 	for i, t := range a.traces {
-		t.hold(packed[i])
+		t.add(packed[i])
 		t.pace.earn(len(a.batches[i].Entries))
 		b.setClocks(t, arrived)
 	}

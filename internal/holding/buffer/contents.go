@@ -34,6 +34,7 @@ func pack(entries []*entry.Entry) contents {
 	return c
 }
 
+// add adds entries after those that c has.
 func (c *contents) add(more contents) {
 	c.entries.Add(more.entries)
 	c.size += more.size

@@ -25,7 +25,7 @@ func (b *Buffer) takeAt(t *trace, now instant) *job {
 		return b.take(t, goal{reason: Timeout, giveUpUntil: never})
 	case b.checkTime(t) <= now:
 		t.dropChecks(now)
-		t.pace.spend()
+		t.pace.spend(t.weight)
 		return b.take(t, goal{reason: Complete, settledUntil: now - b.settings.GracePeriod})
 	default:
 		age := b.settings.MaxTraceAge
@@ -55,7 +55,7 @@ func (b *Buffer) checkTime(t *trace) instant {
 	switch {
 	case len(t.checks) == 0:
 		return never
-	case t.pace.isPaidFor():
+	case t.pace.covers(t.weight):
 		return t.checks[0]
 	}
 	silence := t.pace.silence(max(b.settings.GracePeriod, b.tick), b.settings.IdleTimeout)

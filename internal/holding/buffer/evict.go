@@ -79,10 +79,10 @@ func (b *Buffer) takeVictim(eviction budget.Eviction) *job {
 	if oldest != nil && !oldest.hasItems {
 		return b.take(oldest, everything)
 	}
-	ending := first(&own.ending, func(t *trace) bool { return canGo(t) && len(t.arriving) == 0 && t.pace.isPaidFor() })
+	ending := first(&own.ending, func(t *trace) bool { return canGo(t) && len(t.arriving) == 0 && t.pace.covers(t.weight) })
 	if ending != nil {
 		ending.checks = nil
-		ending.pace.spend()
+		ending.pace.spend(ending.weight)
 		return b.take(ending, goal{reason: Evicted, settledUntil: never})
 	}
 	return b.takeFirst(&own.open, everything)

@@ -90,9 +90,9 @@ func (b *Buffer) putBack(j *job, kept, markers []*entry.Entry, leaving int) {
 	t := j.trace
 	b.budget.Return(t.key.Tenant, j.size-leaving, rebuilt.size)
 	newer := t.empty()
-	t.hold(rebuilt)
-	t.hold(newer)
-	t.pace.review(j.weight)
+	t.add(rebuilt)
+	t.add(newer)
+	t.pace.review(j.weight, t.weight)
 	t.taken = false
 	for _, marker := range markers {
 		t.seen.Add(&marker.Note)

@@ -19,17 +19,16 @@ const (
 // trace is not assembled at every check: only when new entries have paid for it, or when it has gone silent.
 // Each silence that proves not to be the end doubles the next one to wait for, so there are few of those.
 type pace struct {
-	// weight is the cost of assembling the trace once.
-	weight    int
 	credit    int
 	doublings int
 }
 
+// weightOf returns what an entry adds to the cost of assembling its trace once.
 func weightOf(e *entry.Entry) int { return 1 + len(e.Members)/membersPerEntry }
 
 func (p *pace) earn(entries int) { p.credit += entries * creditPerEntry }
 
-func (p *pace) isPaidFor() bool { return p.weight <= freeWeight || p.weight <= p.credit }
+func (p *pace) covers(weight int) bool { return weight <= freeWeight || weight <= p.credit }
 
 // silence returns how long a trace that is not paid for must be silent.
 func (p *pace) silence(shortest, longest instant) instant {
@@ -40,20 +39,20 @@ func (p *pace) silence(shortest, longest instant) instant {
 }
 
 // spend pays for one assembly.
-func (p *pace) spend() {
+func (p *pace) spend(weight int) {
 	switch {
-	case p.weight <= p.credit:
-		p.credit -= p.weight
-	case p.weight > freeWeight:
+	case weight <= p.credit:
+		p.credit -= weight
+	case weight > freeWeight:
 		p.doublings = min(p.doublings+1, maxDoublings)
 	}
 }
 
 // review ends the doubling if an assembly has left little of the weight that the trace had before.
-func (p *pace) review(before int) {
-	if p.weight <= max(before/2, settledWeight) {
+func (p *pace) review(before, after int) {
+	if after <= max(before/2, settledWeight) {
 		p.doublings = 0
 	}
 	// Credit that is saved for long would pay for a burst of assemblies.
-	p.credit = min(p.credit, 2*p.weight+freeWeight)
+	p.credit = min(p.credit, 2*after+freeWeight)
 }

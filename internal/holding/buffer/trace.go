@@ -42,17 +42,10 @@ type trace struct {
 
 func (t *trace) overhead() int { return traceOverhead + len(t.key.Tenant) }
 
-// hold adds entries after those that the trace has.
-func (t *trace) hold(more contents) {
-	t.add(more)
-	t.pace.weight = t.weight
-}
-
 // empty removes the entries and returns them.
 func (t *trace) empty() contents {
 	removed := t.contents
 	t.contents = contents{first: never, unreadable: t.unreadable}
-	t.pace.weight = 0
 	return removed
 }
 

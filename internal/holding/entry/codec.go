@@ -11,7 +11,7 @@ import (
 // longText takes the place of the length of a text that is too long for one byte to give it. Such a text is never copied.
 const longText = math.MaxUint8
 
-// reference is what packed bytes cannot hold: a long text, or something that others share. Only one field is set.
+// reference is what packed bytes cannot hold: a long text, or something that others share.
 type reference struct {
 	text    string
 	origin  *Origin
@@ -97,17 +97,17 @@ func (r *reader) reference() *reference {
 	return next
 }
 
-// lengthsBytes is the room before a section for the number of its bytes and of its references.
-const lengthsBytes = 8
-
 // section writes values that can be passed over, or copied, without being read.
+// They follow a word that has the number of their references in its high half, and of their bytes in its low half.
 func (w *writer) section(write func()) {
-	at := len(w.bytes)
-	references := len(w.references)
+	header := len(w.bytes)
 	w.word(0)
+	bytesBefore := len(w.bytes)
+	referencesBefore := len(w.references)
 	write()
-	binary.LittleEndian.PutUint32(w.bytes[at:], uint32(len(w.bytes)-at-lengthsBytes))
-	binary.LittleEndian.PutUint32(w.bytes[at+4:], uint32(len(w.references)-references))
+	bytes := uint64(len(w.bytes) - bytesBefore)
+	references := uint64(len(w.references) - referencesBefore)
+	binary.LittleEndian.PutUint64(w.bytes[header:], references<<32|bytes)
 }
 
 // rest copies what a reader has left.
@@ -117,15 +117,15 @@ func (w *writer) rest(of reader) {
 }
 
 func (r *reader) section() reader {
-	lengths := r.word()
-	references := lengths >> 32
-	inner := reader{bytes: r.take(int(uint32(lengths))), references: r.references[:references]}
+	header := r.word()
+	bytes := int(uint32(header))
+	references := header >> 32
+	inner := reader{bytes: r.take(bytes), references: r.references[:references]}
 	r.references = r.references[references:]
 	return inner
 }
 
 // detached returns a reader with its own copy of the bytes, so that a text from it keeps no other section in memory.
-func (r reader) detached() reader {
-	r.bytes = strings.Clone(r.bytes)
-	return r
+func (r *reader) detached() reader {
+	return reader{bytes: strings.Clone(r.bytes), references: r.references}
 }

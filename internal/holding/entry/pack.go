@@ -7,10 +7,11 @@ import (
 	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/note"
 )
 
-// Packed is entries in the form in which they wait. Its zero value has none. A copy is not changed by Add, so it can be read with no lock.
+// Packed is entries in the form in which they wait. Its zero value has none.
+// Add leaves an earlier copy as it was, so that copy can be read with no lock.
 //
-// An entry with its span is dozens of objects, which every garbage collection would have to mark. The usual
-// trace is two when packed, and one more for each long text. BenchmarkWaitingCalls compares the two forms.
+// An entry with its span is dozens of objects, which every garbage collection would have to mark.
+// The usual trace is two when packed, and one more for each long text. BenchmarkWaitingCalls compares the two forms.
 type Packed struct {
 	earlier []pack
 	latest  pack
@@ -165,8 +166,9 @@ func (r *reader) entry(e *Entry, spareFacts *[]note.Facts) {
 	if hasFacts {
 		e.Facts = &(*spareFacts)[0]
 		*spareFacts = (*spareFacts)[1:]
-		facts := r.section().detached()
-		facts.facts(e.Facts)
+		section := r.section()
+		own := section.detached()
+		own.facts(e.Facts)
 	}
 	if e.Held {
 		r.item(&e.Item)

@@ -35,10 +35,10 @@ func (w *writer) facts(f *note.Facts) {
 	w.members(f.Members)
 	w.usage(f.Usage)
 	w.link(f.Link)
-	shared := reference{offer: f.Offer, history: f.History}
-	w.flag(shared != reference{})
-	if shared != (reference{}) {
-		w.refer(shared)
+	hasShared := f.Offer != nil || f.History != nil
+	w.flag(hasShared)
+	if hasShared {
+		w.refer(reference{offer: f.Offer, history: f.History})
 	}
 }
 

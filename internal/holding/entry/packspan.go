@@ -11,9 +11,9 @@ import (
 )
 
 func (w *writer) item(it *Item) {
-	packs := it.isPacked() || !it.IsRecord() && isSimple(it.span)
-	w.flag(packs)
-	if !packs {
+	isPacked := it.isPacked() || !it.IsRecord() && isSimple(it.span)
+	w.flag(isPacked)
+	if !isPacked {
 		w.refer(reference{item: new(*it)})
 		return
 	}
@@ -46,7 +46,7 @@ func isSimple(span ptrace.Span) bool {
 		default:
 			return false
 		}
-		// The key may be given in a way that pdata does not show.
+		// OTLP can give a key as an index into a table, which pdata forwards but does not show.
 		if key == "" {
 			return false
 		}
