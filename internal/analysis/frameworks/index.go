@@ -15,7 +15,7 @@ import (
 // at a cost that does not grow with the number of frameworks.
 type index struct {
 	keys map[string][]keyRule
-	// keyLengths has, for each first byte, a bit for each length of key, and so rules out most keys without hashing.
+	// keyLengths has, for each value of endsOf, a bit for each length of key, and so rules out most keys without hashing.
 	keyLengths [256]uint64
 	// names has the rules for span names by their first byte, the longest first.
 	names [256][]nameRule
@@ -79,8 +79,11 @@ func (x *index) nextRule(framework frameworkSet) rule {
 
 func (x *index) addKey(r keyRule) {
 	x.keys[r.key] = append(x.keys[r.key], r)
-	x.keyLengths[r.key[0]] |= 1 << (len(r.key) % 64)
+	x.keyLengths[endsOf(r.key)] |= 1 << (len(r.key) % 64)
 }
+
+// endsOf mixes a key's first and last byte. The first alone would let common keys through, such as server.address.
+func endsOf(key string) byte { return key[0] ^ key[len(key)-1]<<3 }
 
 // claims gathers the rules that match one span.
 type claims struct {
@@ -121,7 +124,7 @@ func (c *claims) add(r rule, kind note.Kind) {
 func (x *index) classify(s ptrace.Span) (note.Kind, frameworkSet) {
 	var c claims
 	for key, value := range s.Attributes().All() {
-		if key != "" && x.keyLengths[key[0]]&(1<<(len(key)%64)) != 0 {
+		if key != "" && x.keyLengths[endsOf(key)]&(1<<(len(key)%64)) != 0 {
 			x.matchKey(&c, s, key, value)
 		}
 	}
