@@ -6,6 +6,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/gjson"
+
+	"github.com/toolusageprocessor/toolusageprocessor/internal/analysis/payload"
 )
 
 // maxDepth is how deep in the arguments the order of members is ignored.
@@ -44,10 +46,7 @@ func hashArguments(text string) uint64 {
 		switch {
 		case c <= ' ':
 		case c == '"' || c == '\'':
-			for end < len(text) && text[end] != c {
-				end += 1 + btoi(text[end] == '\\')
-			}
-			end = min(end+1, len(text))
+			end, _ = payload.StringEnd(text, i)
 			top.current = chainHash(top.current, ^hashString(text[i:end]))
 		case opens && depth+1 < maxDepth:
 			depth++

@@ -24,13 +24,12 @@ type walker struct {
 
 // peek skips white space and separators, and returns the next byte, or 0 at the end.
 func (w *walker) peek() byte {
-	for i, c := range []byte(w.text[w.at:]) {
+	for ; w.at < len(w.text); w.at++ {
+		c := w.text[w.at]
 		if c > ' ' && c != ',' && c != ':' {
-			w.at += i
 			return c
 		}
 	}
-	w.at = len(w.text)
 	return 0
 }
 

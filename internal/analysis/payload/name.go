@@ -88,31 +88,10 @@ func withoutGeneratedSuffix(name string) string {
 	return strings.TrimSuffix(name, suffix)
 }
 
-// mayHoldID spares most names the patterns. Each of those needs eight hex digits in a row, or twenty letters and digits.
-func mayHoldID(name string) bool {
-	const minHex, minAlphanumeric = 8, 20
-	hex := 0
-	alphanumeric := 0
-	for _, char := range name {
-		hex++
-		alphanumeric++
-		if (char < '0' || char > '9') && (char|0x20 < 'a' || char|0x20 > 'f') {
-			hex = 0
-		}
-		if !unicode.IsLetter(char) && !unicode.IsDigit(char) {
-			alphanumeric = 0
-		}
-		if hex == minHex || alphanumeric == minAlphanumeric {
-			return true
-		}
-	}
-	return false
-}
-
 // WithoutGeneratedID removes from an agent's name an id that was made up for one instance, since
 // each run would otherwise be a new agent. It returns nothing when the rest is no name.
 func WithoutGeneratedID(name string) string {
-	if !strings.ContainsAny(name, "0123456789") || !mayHoldID(name) {
+	if !strings.ContainsAny(name, "0123456789") {
 		return name
 	}
 	rest := withoutGeneratedSuffix(generatedID.ReplaceAllString(name, ""))

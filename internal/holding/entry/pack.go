@@ -96,13 +96,14 @@ func (p *Packed) Unpack() []*Entry { return unpack(append(slices.Clip(p.earlier)
 
 // UnpackLatest is Unpack for at most count entries from the end.
 func (p *Packed) UnpackLatest(count int) []*Entry {
-	rest := *p
 	first := len(p.earlier)
-	for found := p.latest.entries; found < count && first > 0; found += p.earlier[first].entries {
+	found := p.latest.entries
+	for found < count && first > 0 {
 		first--
+		found += p.earlier[first].entries
 	}
-	rest.earlier = p.earlier[first:]
-	entries := rest.Unpack()
+	last := Packed{earlier: p.earlier[first:], latest: p.latest}
+	entries := last.Unpack()
 	return entries[max(0, len(entries)-count):]
 }
 

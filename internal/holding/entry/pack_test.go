@@ -85,7 +85,7 @@ func call(resultBytes int) *Entry {
 	}
 	result := strings.Repeat("x", resultBytes)
 	span.Attributes().PutStr("gen_ai.tool.call.result", result)
-	e := New(note.Note{Kind: note.Tool, Held: true, Facts: &note.Facts{Name: strings.Clone("search"), Result: result}})
+	e := New(note.Note{Kind: note.Tool, Held: true, Facts: &note.Facts{Name: strings.Clone("search"), Arguments: "from an event", Result: result}})
 	e.Item = HoldSpan(span, nil, ptrace.NewSpanSlice())
 	return e
 }
@@ -98,7 +98,9 @@ func TestPackedCallKeepsItsResultOnce(t *testing.T) {
 		packed.Add(Pack([]*Entry{call(resultBytes)}))
 	}
 	assert.InDelta(t, 1.1, (liveHeap()-before)/count/resultBytes, 0.2)
-	assert.Len(t, packed.Unpack()[0].Result, resultBytes)
+	for _, e := range packed.Unpack() {
+		require.Equal(t, [2]string{strings.Repeat("x", resultBytes), "from an event"}, [2]string{e.Result, e.Arguments})
+	}
 }
 
 func TestReleasedSpanKeepsNoOtherEntryInMemory(t *testing.T) {
